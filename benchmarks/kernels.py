@@ -101,10 +101,10 @@ def limits(corpus: ec.Corpus) -> Iterator[list[str]]:
 def threads(corpus: ec.Corpus, counts: list[int]) -> Iterator[list[str]]:
     """The whole call, so that what runs on one thread counts too."""
     for name, (method, own) in (MODELS | {"Subwords": ("fasttext", {}), "GloVe": ("glove", {})}).items():
-        seconds = []
+        seconds: list[float] = []
         for count in (1, *counts):  # the first compiles
             started = time.perf_counter()
-            ec.train(corpus, method, **SETTINGS | own | {"threads": count, "epochs": 3 if seconds else 1})
+            ec.train(corpus, method, **SETTINGS | own, threads=count, epochs=3 if seconds else 1)
             seconds.append(time.perf_counter() - started)
         yield [name, f"{seconds[1]:.1f} s", *(f"{seconds[1] / own:.2f}×" for own in seconds[2:])]
 

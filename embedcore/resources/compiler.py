@@ -14,8 +14,6 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, register_jitable, type_callable
 
-from embedcore.resources import compiling
-
 # The kernels allocate nothing, and counting references to their arrays would make the threads contend.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 INLINE = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
@@ -34,14 +32,20 @@ def lowers(function: Callable[..., Any], returns: Callable[..., Any]) -> Any:
     return lower_builtin(function, types.VarArg(types.Any))
 
 
-def compile_kernel(kernel: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[bytes, bool]:
-    """An object file, and whether it can run in a process that has not imported numba."""
+def register(lowerings: list[str], helpers: list[tuple[Callable[..., Any], dict[str, Any]]]) -> None:
+    """Import those modules, and empty the list of functions that kernels may call."""
     with _registering:
-        for name in compiling.LOWERINGS:
+        for name in lowerings:
             importlib.import_module(name)
-        while compiling.HELPERS:
-            helper, options = compiling.HELPERS.pop()
+        while helpers:
+            helper, options = helpers.pop()
             register_jitable(**INLINE, **options)(helper)
+
+
+def compile_kernel(
+    kernel: Callable[..., Any], arguments: tuple[Any, ...], entry_name: str, machine: Any
+) -> tuple[bytes, bool]:
+    """An object file, and whether it can run in a process that has not imported numba."""
     body, unpacked = numba.njit(kernel, **INLINE), _unpacker(numba.typeof(arguments))
 
     @numba.cfunc(types.void(WORDS, RESULTS), error_model="numpy", _nrt=False)
@@ -49,10 +53,10 @@ def compile_kernel(kernel: Callable[..., Any], arguments: tuple[Any, ...]) -> tu
         _store(results, body(*unpacked(words)))
 
     module = llvm.parse_assembly(entry.inspect_llvm())
-    module.get_function(entry.native_name).name = compiling.ENTRY
+    module.get_function(entry.native_name).name = entry_name
     needed = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
     stands_alone = not any(name.lstrip("_").lower().startswith(("numba", "nrt", "py")) for name in needed)
-    return compiling.target_machine().emit_object(module), stands_alone
+    return machine.emit_object(module), stands_alone
 
 
 def _unpacker(kind: Any) -> Any:

@@ -79,7 +79,7 @@ class _MachineCode:
         import llvmlite.binding as llvm
 
         self._engine = llvm.create_mcjit_compiler(
-            llvm.parse_assembly(""), target_machine()
+            llvm.parse_assembly(""), _target_machine()
         )  # it owns the code
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
@@ -103,7 +103,7 @@ def _processor() -> tuple[str, str]:
     return name, os.environ.get("NUMBA_CPU_FEATURES", llvm.get_host_cpu_features().flatten())
 
 
-def target_machine() -> Any:
+def _target_machine() -> Any:
     import llvmlite.binding as llvm
 
     llvm.initialize_native_target()
@@ -136,9 +136,10 @@ def _object_code(kernel: Callable[..., Any], arguments: tuple[Any, ...], types: 
     path = storage.cache_folder() / "kernels" / name
     if code := read_code(path, context):
         return code
-    from embedcore.resources.compiler import compile_kernel
+    from embedcore.resources.compiler import compile_kernel, register
 
-    code, stands_alone = compile_kernel(kernel, arguments)
+    register(LOWERINGS, HELPERS)
+    code, stands_alone = compile_kernel(kernel, arguments, ENTRY, _target_machine())
     if stands_alone:
         write_code(path, context, code)
     return code

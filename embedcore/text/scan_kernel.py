@@ -62,7 +62,7 @@ def number_keys(
             slot = (slot + np.uint64(1)) & (size - np.uint64(1))
         if slots[slot] < 0 and adds:
             if count == len(known):
-                return np.int64(at), count
+                return np.int64(at), count  # type: ignore[return-value]
             slots[slot], known[count] = count, key
             count += 1
         numbers[at] = slots[slot]

@@ -45,7 +45,7 @@ class Numbering:
     def numbers(self, keys: np.ndarray, adds: bool = True) -> np.ndarray:
         """Unless it `adds` them, new keys get -1."""
         keys, numbers, done = (
-            np.require(keys.view(np.uint64), requirements="CW"),
+            np.require(keys.view(np.uint64), requirements=["C", "W"]),
             np.empty(len(keys), np.int32),
             0,
         )

@@ -43,7 +43,7 @@ def prefetch(matrix: np.ndarray, rows: int | Places, column: int) -> None:
 
 def splat(value: Any) -> Lanes:
     """One number in every lane."""
-    return np.repeat(np.float32(value)[..., None], WIDTH, axis=-1)
+    return np.repeat(np.asarray(value, np.float32)[..., None], WIDTH, axis=-1)
 
 
 def splat_cells(matrix: np.ndarray, rows: int | Places, columns: int | Places) -> Lanes:

@@ -37,7 +37,9 @@ def thread_buffers(
 
     span, most = 2 * settings.window + 1, targets.nodes.shape[1] if isinstance(targets, Tree) else 1 + targets
     return (
-        word2vec.Piece(*(ids(piece + span) for _ in range(3)), ids(piece + span, padded_targets(most))),
+        word2vec.Piece(
+            ids(piece + span), ids(piece + span), ids(piece + span), ids(piece + span, padded_targets(most))
+        ),
         word2vec.Window(ids(span), ids(span), ids(padded_targets(most)), aligned_zeros(1, settings.dim)),
         make_scratch(span, most, settings.dim, may_repeat=not isinstance(targets, Tree)),
     )
@@ -88,7 +90,7 @@ class KernelTrainer:
             max(self.dim, 32) * text.window * (TREE_TARGETS if is_tree else 1 + text.negatives)
         )
         self._replicas: list[Replicas] = []
-        self._given = [(self.V, U, text)] * threads
+        self._given: list[tuple[Any, ...]] = [(self.V, U, text)] * threads
         self._has_two_copies = threads == 2
         if self._has_two_copies:
             self._replicas = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -114,7 +114,7 @@ def draw_negatives(text: Text, piece: Piece, first: int, last: int, state: np.ui
 
 
 @inlined
-def open_window(piece: Piece, t: int, m: int, window: Window, state: np.uint64) -> int:
+def open_window(piece: Piece, t: int, m: int, window: Window, state: np.uint64) -> Any:
     """Draw the reach of the window around word t, and note its words. Returns how many it holds."""
     reach, start = 1 + random_below(state, m), piece.starts[np.uint64(t)]
     left, right = max(t - reach, start), min(t + reach, piece.ends[np.uint32(start)] - 1)

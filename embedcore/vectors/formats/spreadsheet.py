@@ -153,7 +153,7 @@ def read_spreadsheet(
         if 2 * sum(_number(cell) is not None and "." in cell for cell in cells[1:]) >= dim:
             raise _bad_row(name, line, cells, dim)
     warn_of_rows_above(name, start)
-    rows, exact_rows = RowCollector(name, dim, limit), set()
+    rows, exact_rows = RowCollector(name, dim, limit), set[int]()
     first, labels = top[start:], len(dropped) + words_at
     if regular and max(dropped) < len(dropped) and regular.start_at(first[0][0]):  # the labels all come first
         for part in regular.read(labels - 1 if words_at else named_at, labels, dim):
