@@ -27,9 +27,8 @@ from embedcore.training.kernel.simd import (
     zeros,
 )
 
-GROUP = tuple(
-    range(6)
-)  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
+# The targets handled at once: their rows and gradients fill the CPU's 16 vector registers.
+GROUP = tuple(range(6))
 
 
 class Scratch(NamedTuple):
