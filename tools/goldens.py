@@ -143,6 +143,10 @@ def distance(golden: Any, now: Any) -> float:
     """How far numbers moved, as a share of the largest. Text and whole numbers must be equal."""
     if golden == now:
         return 0.0
+    if isinstance(golden, dict) and isinstance(now, dict):
+        return np.inf if changed(golden, now) else 0.0
+    if isinstance(golden, list) and golden and isinstance(golden[0], dict) and isinstance(now, list):
+        return distance(dict(enumerate(golden)), dict(enumerate(now)))
     if np.asarray(golden).dtype.kind != "f" or now is None or np.shape(golden) != np.shape(now):
         return np.inf
     return float(np.abs(np.subtract(golden, now)).max() / (np.abs(golden).max() or 1))
