@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,22 +19,30 @@ from embedcore.vectors.loading import labels_read_with
 from embedcore.vectors.vectors import Vectors
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
 
-def setting_flags(specs: Mapping[str, Spec]) -> Callable[[Command], Command]:
-    """A flag that is omitted arrives as None."""
+def _together(flags: Sequence[Decorator]) -> Decorator:
+    """One decorator for these flags, which the help lists in this order."""
 
     def add(command: Command) -> Command:
-        for name, spec in reversed(list(specs.items())):
-            kind: dict[str, Any] = {"type": click.Choice(spec.choices) if spec.choices else spec.kind}
-            if spec.kind is bool:
-                kind = {"is_flag": True}
-            command = click.option(f"--{name.replace('_', '-')}", default=None, help=spec.about, **kind)(
-                command
-            )
+        for flag in reversed(flags):
+            command = flag(command)
         return command
 
     return add
+
+
+def setting_flags(specs: Mapping[str, Spec]) -> Decorator:
+    """A flag that is omitted arrives as None."""
+
+    def flag(name: str, spec: Spec) -> Decorator:
+        kind: dict[str, Any] = {"type": click.Choice(spec.choices) if spec.choices else spec.kind}
+        if spec.kind is bool:
+            kind = {"is_flag": True}
+        return click.option(f"--{name.replace('_', '-')}", default=None, help=spec.about, **kind)
+
+    return _together([flag(name, spec) for name, spec in specs.items()])
 
 
 def _column_types(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
@@ -81,16 +89,10 @@ TEXT_FLAGS = [
 ]
 
 
-def text_flags(command: Command) -> Command:
-    """The options of `load_corpus`."""
-    for flag in reversed(TEXT_FLAGS):
-        command = flag(command)
-    return command
-
-
-def layout_flags(command: Command) -> Command:
-    """The options that a map of words and a map of documents share."""
-    flags = [
+text_flags = _together(TEXT_FLAGS)  # the options of `load_corpus`
+# The options that a map of words and a map of documents share.
+layout_flags = _together(
+    [
         click.option("--title", help="The figure's title."),
         click.option(
             "--method",
@@ -110,9 +112,7 @@ def layout_flags(command: Command) -> Command:
             "--min-dist", default=0.1, show_default=True, help="UMAP's minimum distance between points."
         ),
     ]
-    for flag in reversed(flags):
-        command = flag(command)
-    return command
+)
 
 
 def vector_files(vectors: str | None, metadata: str | None = None) -> list[Path]:

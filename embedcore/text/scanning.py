@@ -44,11 +44,8 @@ class Numbering:
 
     def numbers(self, keys: np.ndarray, adds: bool = True) -> np.ndarray:
         """Unless it `adds` them, new keys get -1."""
-        keys, numbers, done = (
-            np.require(keys.view(np.uint64), requirements=["C", "W"]),
-            np.empty(len(keys), np.int32),
-            0,
-        )
+        keys = np.require(keys.view(np.uint64), requirements=["C", "W"])
+        numbers, done = np.empty(len(keys), np.int32), 0
         while True:
             table = self._slots, self._known, self._count
             done, count = run_kernel(scan_kernel.number_keys, keys, done, *table, adds, numbers)
@@ -76,10 +73,8 @@ class WordScanner:
         bounds, hashes = np.empty((len(codes), 2), np.int32), np.empty(len(codes), np.uint64)
         kinds = _kinds(max(highest.bit_length(), 7), self._by_character)
         ends = np.empty(len(codes) - np.count_nonzero(codes), np.int64)
-        count, known = (
-            run_kernel(scan_kernel.find_words, codes, kinds, bounds, hashes, ends),
-            len(self._hashes),
-        )
+        count = run_kernel(scan_kernel.find_words, codes, kinds, bounds, hashes, ends)
+        known = len(self._hashes)
         numbers = self._hashes.numbers(hashes[:count])
         if len(self._hashes) > known:
             new, examples = np.flatnonzero(numbers >= known), np.empty(len(self._hashes) - known, np.int64)
