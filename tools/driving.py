@@ -30,7 +30,8 @@ FLAGS = [
 ]
 SETTLED = """() => document.querySelector('h1')
   && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'
-  && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton]')"""
+  && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton]')
+  && !document.querySelector('[data-testid=stBidiComponentRegular]:not([data-started])')"""
 
 
 @contextlib.contextmanager

@@ -79,7 +79,7 @@ def show_panel(member: Member | None, at: str = "", code: str = "") -> bool:
 @cache
 def join_page(tag: str) -> tuple[str, str]:
     """The page in a language, and a content security policy that lets only its own script run."""
-    store_key = KEY_SCRIPT.replace("export default function", "function storeKey")  # not translated
+    store_key = components.named(KEY_SCRIPT, "storeKey")
     script = store_key + _source("panel.js") + _source("join.js")
     text = {name: in_language(message, tag) for name, message in TEXT.items()}
     links = [

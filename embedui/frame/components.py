@@ -5,8 +5,22 @@ from typing import Any
 
 import streamlit as st
 
+EXPORT = "export default function"  # not translated
+# A script loads after the page looks complete, so its element says when it has started.
+STARTING = """
+export default function (component) {
+  component.parentElement.dataset.started = "";
+  return start(component);
+}"""
+
+
+def named(script: str, name: str) -> str:
+    """The script, with its exported function under this name, for another script to call."""
+    return script.replace(EXPORT, f"function {name}")  # not translated
+
 
 def mount(name: str, script: str, key: str, data: Mapping[str, Any], **handlers: Callable[[], None]) -> None:
     """Draw a component. It is registered at each use, as a module can outlive the server's registry."""
-    component: Any = st.components.v2.component(name, js=script, isolate_styles=False)
+    js = named(script, "start") + STARTING
+    component: Any = st.components.v2.component(name, js=js, isolate_styles=False)
     component(key=key, data=data, **handlers)

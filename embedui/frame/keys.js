@@ -35,6 +35,8 @@ if (!window.keysHandedBack) {
   const isClicker = (key) => key === "PageDown" || key === "PageUp";
   const isLeaving = () => waiting.some((press) => isClicker(press.key));
   const isDeck = (key) => key.startsWith("Arrow") && find(".st-key-stages"); // deck.js keeps its own queue
+  const isDeckLoading = (key) =>
+    isDeck(key) && !(find(".st-key-picture [data-started]") && find(".st-key-stages button[aria-checked]"));
   const hasButton = (key) =>
     [...document.querySelectorAll("button:enabled kbd")].some((label) => label.textContent === SHORTCUTS[key]);
   const pause = () => new Promise((resume) => setTimeout(resume, POLL_MS));
@@ -67,6 +69,7 @@ if (!window.keysHandedBack) {
       while (!hasButton(key) && find("[data-testid=stProgress]") && !isLeaving()) await pause();
       // A press in the middle of a rerun would send the values of controls that are about to be replaced.
       for (let i = 0; i < 80 && !isClicker(key) && !isDeck(key) && !find("[data-test-script-state=notRunning]"); i++) await pause();
+      while (isDeckLoading(key) && !isLeaving()) await pause();
       const press = waiting.shift(), startsRerun = hasButton(key) && !isDeck(key);
       for (const type of ["keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, press));
       if (startsRerun) await answered(key);
@@ -81,7 +84,7 @@ if (!window.keysHandedBack) {
     // A clicker's keys change the step from anywhere, even from a text box or a slider.
     const isTaken = target.closest(OWN_KEYS);
     if (isTaken && !(isClicker(key) && !target.matches("textarea") && find(".st-key-walkthrough"))) return;
-    if (!isBusy && (isDeck(key) || !hasButton(key))) return;
+    if (!isBusy && (isDeck(key) ? !isDeckLoading(key) : !hasButton(key))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (isTaken) target.blur();

@@ -105,6 +105,22 @@ def test_the_server_and_the_history_know_the_stage_that_the_browser_turned_to(vi
     expect(stage).to_contain_text(f"2. {title}")
 
 
+def test_presses_made_before_the_stages_script_has_loaded_all_count(visit):
+    page = visit("files?view=report")
+    page.add_init_script("""{
+        const make = URL.createObjectURL, hold = "await new Promise((go) => addEventListener('go', go));";
+        URL.createObjectURL = (blob) => make(new Blob([hold, blob], { type: blob.type }));
+    }""")
+    page.goto(f"{page.url.partition('files')[0]}models?view=update&corpus=animals")
+    expect(page.locator(".st-key-stages button[aria-checked]")).to_have_count(9)
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    assert not page.locator("[data-started]").count()
+    page.evaluate("void setInterval(() => dispatchEvent(new Event('go')), 20)")
+    settle(page)
+    expect(page.locator(STAGE)).to_contain_text("4. ")
+
+
 def test_predicting_and_revealing_ask_nothing_of_the_server(visit):
     page, sent = overheard(visit, "skipgram?predict=1&stage=8")
     stage, onward = page.locator(STAGE), page.locator(".st-key-page button:visible", has_text="→")
