@@ -4,8 +4,9 @@ import importlib.util
 import itertools
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from embedcore.io.decoding import Text, TextFile
@@ -75,7 +76,6 @@ def _parsed(lines: Iterable[str], delimiter: str) -> Iterator[_Parsed]:
 
     def following(taken: list[str]) -> Iterator[str]:
         """Lines without a quote close no cell, so they are passed on only once one with a quote follows."""
-        yield taken[0]
         given, size, checked = 1, 0, 0
         # A search that reaches lines which failed before would fail again, in quadratic time.
         while not ahead and (line := next(source, "")):
@@ -90,16 +90,19 @@ def _parsed(lines: Iterable[str], delimiter: str) -> Iterator[_Parsed]:
                 yield from taken[given:]
                 given = len(taken)
 
+    quoted = _QuotedRecords(delimiter, following)
     while line := ahead.popleft() if ahead else next(source, ""):
         taken, is_valid = [line], True
         if len(line) > MB / 10:
             _require_room_for_cells(taken, delimiter)
         if '"' not in line:
             cells = line.rstrip("\r\n").split(delimiter)
-        elif not (cells := _quoted(following(taken), delimiter)):
+        elif not (cells := quoted.read(taken)):
             ahead.extend(taken[1:])
             taken, cells, is_valid = [line], _loosely_quoted(line, delimiter), False
-        if any(map(str.strip, cells)) and not (number == 1 and EXCEL_HINT.fullmatch(line)):
+        if (cells[0].strip() or any(map(str.strip, cells))) and not (
+            number == 1 and EXCEL_HINT.fullmatch(line)
+        ):
             yield _Parsed(number, cells, taken, is_valid)
         number += len(taken)
 
@@ -110,11 +113,24 @@ def _require_room_for_cells(lines: list[str], delimiter: str) -> None:
         require_memory_to_read(msg("a very long line"), 200 * (cells + len(lines)) + 10 * size)
 
 
-def _quoted(lines: Iterator[str], delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True))
-    except csv.Error:
-        return []
+class _QuotedRecords:
+    """Reads records by the rules of CSV. Making a reader takes longer than a line, so one serves them all."""
+
+    def __init__(self, delimiter: str, following: Callable[[list[str]], Iterator[str]]) -> None:
+        self._following, self._line = following, [""]
+        self._reader = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=True)
+        self._of_one_line = self._reader(iter(self._line.pop, None))
+
+    def read(self, taken: list[str]) -> list[str]:
+        """The cells of the record that starts with the one line in `taken`, or none if it is not valid."""
+        self._line[:] = taken
+        try:
+            try:
+                return next(self._of_one_line)
+            except IndexError:  # it asked for another line
+                return next(self._reader(itertools.chain(taken[:1], self._following(taken))))
+        except csv.Error:
+            return []
 
 
 def _loosely_quoted(line: str, delimiter: str) -> list[str]:

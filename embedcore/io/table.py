@@ -73,11 +73,13 @@ class Table:
 
     def numbered_rows(self) -> Iterator[Record]:
         """As `rows`, but numbered as in a spreadsheet, where a cell of several lines takes one row."""
-        breaks = self.breaks_above
+        breaks, last = self.breaks_above, 0
+        above: list[str] = []
         for line, cells in self.rows():
+            if line > last + 1 and self.delimiter:
+                breaks += _line_ends(above)
             yield line - breaks, cells
-            if self.delimiter:
-                breaks += _line_ends(cells)
+            last, above = line, cells
 
     def _rejoined(self, line: int, cells: list[str]) -> list[str]:
         """Put surplus cells back into the text, if only one column can have lost them."""

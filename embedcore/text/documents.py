@@ -16,11 +16,12 @@ from embedcore.arguments import LIST, short_repr
 from embedcore.errors import InputError
 from embedcore.io.source import check_size, reading_tally, require_memory_to_read, warn
 from embedcore.messages import msg, msg_n
-from embedcore.resources.limits import limits
+from embedcore.resources.limits import MemoryMeter, limits
 from embedcore.text.sentences import BLOCK_CHARS, blocks
 from embedcore.text.table.rows import SEPARATOR, Header, StringArray, cells_of, joined_row
 
 if TYPE_CHECKING:
+    from embedcore.io.table import Table
     from embedcore.text.table.document_table import DocumentTable
 
 Layout = Literal[
@@ -64,6 +65,38 @@ def passages_at(text: str, unit: Unit, number: int, layout: Layout = "paragraphs
     return [Passage(block, layout, unit, number) for block in blocks([text])]
 
 
+class Rows(NamedTuple):
+    """Neighbouring rows of a table, each a document. They are stored together, which is much quicker."""
+
+    file: str
+    unit: Unit
+    layout: Layout
+    names: list[str]  # of the columns besides the text
+    numbers: list[int]
+    texts: list[str]
+    cells: list[list[str]]
+
+    @classmethod
+    def of_table(cls, table: "Table", text: int) -> Iterator[Self]:
+        """`text` is the place of the text among the columns."""
+        names, size = table.columns[:text] + table.columns[text + 1 :], 0
+        block = cls(table.name, "row", "paragraphs", names, [], [], [])
+        for number, cells in table.numbered_rows():
+            block.numbers.append(number)
+            block.texts.append(cells[text])
+            block.cells.append(cells[:text] + cells[text + 1 :])
+            if (size := size + sum(map(len, cells)) + 60 * len(cells)) > BLOCK_CHARS:
+                yield block
+                block, size = cls(table.name, "row", "paragraphs", names, [], [], []), 0
+        if size:
+            yield block
+
+    def documents(self) -> Iterator[Document]:
+        for number, text, cells in zip(self.numbers, self.texts, self.cells, strict=True):
+            passages = passages_at(text, self.unit, number, self.layout)
+            yield Document(self.file, passages, dict(zip(self.names, cells, strict=True)))
+
+
 def checked_texts(texts: Iterable[str], name: str = "texts") -> Iterator[str | None]:
     """An argument that lists texts. A missing value, as a table has for an empty cell, comes as None."""
     LIST.require(**{name: texts})
@@ -99,6 +132,11 @@ def listed_texts(texts: Iterable[str], name: str) -> list[str]:
 
 
 LAYOUTS, UNITS = get_args(Layout), get_args(Unit)
+PASSAGE_BYTES = 60  # beside its text
+
+
+def _row_bytes(file: str, rows: list[str]) -> float:
+    return len(rows) * (40 + 1.3 * len(file)) + sum((1.3 if row.isascii() else 5) * len(row) for row in rows)
 
 
 class DocumentStore:
@@ -107,42 +145,57 @@ class DocumentStore:
     A list of str would take several times the file's size.
     """
 
-    def __init__(self, documents: Iterable[Document]) -> None:
+    def __init__(self, documents: Iterable[Document | Rows]) -> None:
         self._texts, self._tokens = StringArray(), StringArray()  # of each passage
         self._layouts, self._units, self._numbers = array("b"), array("b"), array("q")
         self.document_of = array("i")
         self.files, self.cells = StringArray(), StringArray()  # of each document
         self.header, tally = Header(), reading_tally(msg("this text"))
-        for number, document in enumerate(documents):
-            row = joined_row(cells_of(document.fields, self.header.names)) if document.fields else ""
-            self.files.append(document.file)
-            self.cells.append(row)
-            tally.add(40 + 1.3 * len(document.file) + (1.3 if row.isascii() else 5) * len(row))
-            for passage in document.passages:
-                tally.add(60 + 3 * len(passage.text))
-                self._texts.append(passage.text)
-                self._tokens.append("" if passage.tokens is None else "\t".join(["", *passage.tokens]))
-                self._layouts.append(LAYOUTS.index(passage.layout))
-                self._units.append(UNITS.index(passage.unit))
-                self._numbers.append(passage.number)
-                self.document_of.append(number)
+        for given in documents:
+            if isinstance(given, Rows) and self._takes_in_bulk(given):
+                tally.add(self._add_rows(given))
+            else:
+                for document in given.documents() if isinstance(given, Rows) else [given]:
+                    self._add(document, tally)
+
+    def _add(self, document: Document, tally: MemoryMeter) -> None:
+        row = joined_row(cells_of(document.fields, self.header.names)) if document.fields else ""
+        number = self.document_count
+        self.files.append(document.file)
+        self.cells.append(row)
+        tally.add(_row_bytes(document.file, [row]))
+        for passage in document.passages:
+            tally.add(PASSAGE_BYTES + 3 * len(passage.text))
+            self._texts.append(passage.text)
+            self._tokens.append("" if passage.tokens is None else "\t".join(["", *passage.tokens]))
+            self._layouts.append(LAYOUTS.index(passage.layout))
+            self._units.append(UNITS.index(passage.unit))
+            self._numbers.append(passage.number)
+            self.document_of.append(number)
+
+    def _takes_in_bulk(self, rows: Rows) -> bool:
+        """If each text is one passage, and the cells are in the header's order."""
+        return list(rows.names) == self.header.names and max(map(len, rows.texts), default=0) <= BLOCK_CHARS
+
+    def _add_rows(self, rows: Rows) -> float:
+        """Returns the memory to count for them."""
+        count, first, joined = len(rows.texts), self.document_count, list(map(joined_row, rows.cells))
+        self.files.repeat(rows.file, count)
+        self.cells.extend(joined)
+        self._texts.extend(rows.texts)
+        self._tokens.repeat("", count)
+        self._layouts += array("b", [LAYOUTS.index(rows.layout)]) * count
+        self._units += array("b", [UNITS.index(rows.unit)]) * count
+        self._numbers.extend(rows.numbers)
+        self.document_of.extend(range(first, first + count))
+        return _row_bytes(rows.file, joined) + PASSAGE_BYTES * count + 3 * sum(map(len, rows.texts))
 
     @classmethod
     def of_texts(cls, texts: list[str], name: str) -> Self:
-        """A document for each text. If all fit one passage, they are stored in bulk, which is quicker."""
-        numbers = range(1, len(texts) + 1)
-        if max(map(len, texts), default=0) > BLOCK_CHARS:
-            each = zip(texts, numbers, strict=True)
-            return cls(Document(name, passages_at(text, "text", number, "prose")) for text, number in each)
-        store = cls([])
-        store._texts.extend(texts)
-        store.files.extend([name] * len(texts))
-        for empty in (store._tokens, store.cells):
-            empty.ends *= len(texts) + 1
-        store._layouts = array("b", [LAYOUTS.index("prose")]) * len(texts)
-        store._units = array("b", [UNITS.index("text")]) * len(texts)
-        store._numbers, store.document_of = array("q", numbers), array("i", range(len(texts)))
-        return store
+        """A document for each text."""
+        return cls(
+            [Rows(name, "text", "prose", [], list(range(1, len(texts) + 1)), texts, [[]] * len(texts))]
+        )
 
     @property
     def document_count(self) -> int:

@@ -20,7 +20,7 @@ from embedcore.io.table import Table, unnamed_column
 from embedcore.messages import Message, msg, msg_n
 from embedcore.resources.limits import MB
 from embedcore.text.corpus import Corpus, build_corpus
-from embedcore.text.documents import Document, DocumentStore, passages_at, passages_of_lines
+from embedcore.text.documents import Document, DocumentStore, Rows, passages_of_lines
 from embedcore.text.formats import TEXT_FORMATS, Content
 from embedcore.text.formats.other_exports import own_texts
 from embedcore.text.preparation import DEFAULT_PREPARATION
@@ -164,7 +164,7 @@ class DocumentReader:
         self._guesses: dict[str, Message] = {}  # of each kind, the first
         self._has_read = False
 
-    def read(self, files: list[File]) -> Iterator[Document]:
+    def read(self, files: list[File]) -> Iterator[Document | Rows]:
         self._skipped, self._has_read = [], False
         yield from self._each(own_texts(files), opens_archives=True)
         if self._skipped and not self._has_read:
@@ -186,7 +186,7 @@ class DocumentReader:
             warn(guess)
         self._guesses = {}
 
-    def _each(self, files: list[File], opens_archives: bool) -> Iterator[Document]:
+    def _each(self, files: list[File], opens_archives: bool) -> Iterator[Document | Rows]:
         for file in files:
             started = False
             try:
@@ -198,7 +198,7 @@ class DocumentReader:
                     raise
                 self._skipped.append(UnreadableFile(refusal.message))  # without the frames that hold the file
 
-    def _documents(self, file: File, opens_archives: bool) -> Iterator[Document]:
+    def _documents(self, file: File, opens_archives: bool) -> Iterator[Document | Rows]:
         if opens_archives and _is_archive(file):
             with archives.members_of(file) as members:
                 self._file_count += len(members)
@@ -232,16 +232,18 @@ class DocumentReader:
         self._offer(content.columns, content.column)
         return content.documents
 
-    def _rows(self, table: Table) -> Iterator[Document]:
+    def _rows(self, table: Table) -> Iterator[Document | Rows]:
         index = self._choose(table)
         # One far cell in a sheet makes thousands of columns with neither a name nor anything in them.
         spare = {name for i, name in enumerate(table.columns) if name == unnamed_column(i + 1)}
         spare -= {table.columns[index], *itertools.compress(table.columns, table.sample)}
-        for number, cells in table.numbered_rows():
-            fields = dict(zip(table.columns, cells, strict=True))
-            if spare:
-                fields = {name: cell for name, cell in fields.items() if cell or name not in spare}
-            yield Document(table.name, passages_at(fields.pop(table.columns[index]), "row", number), fields)
+        for rows in Rows.of_table(table, index):
+            if not spare:
+                yield rows
+            for own in rows.documents() if spare else ():
+                yield own._replace(
+                    fields={k: cell for k, cell in own.fields.items() if cell or k not in spare}
+                )
 
     def _choose(self, table: Table) -> int:
         if table.note:

@@ -22,7 +22,7 @@ from embedcore.text.preparation import SPLITS, Preparation
 from embedcore.text.repairs import describe_repaired, needed_repairs
 from embedcore.text.scanning import WordScanner
 from embedcore.text.scripts import needs_segmenting, normalise
-from embedcore.text.segmentation import CLEANING_SPLITS, is_stop_word, split_passage, tokeniser_for
+from embedcore.text.segmentation import CLEANING_SPLITS, is_stop_word, split_passages, tokeniser_for
 from embedcore.text.tokenise import BOUNDARY, mark_boundaries
 from embedcore.text.vocabulary import new_words_bytes
 from embedcore.text.word_lists import Words, read_dictionary, read_stop_words
@@ -56,7 +56,8 @@ def fit_to_bytes(preparation: Preparation, data: bytes | bytearray) -> Preparati
 SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
 SCANNED_BYTES = 1_000_000  # less text is split sooner than the kernel is loaded
-Batch = list[tuple[int, Passage, list[str]]]  # passages in a row: the number and sentences of each
+Split = tuple[int, Passage, list[str]]  # a passage, with its number and its sentences
+Batch = list[Split]
 TOO_MANY_WORDS = msg(
     "The vocabulary takes most of the memory. Remove any ids or numbers from the text, or use a part of it."
 )
@@ -119,8 +120,7 @@ class _TokenCollector:
     def read(self, passages: Iterable[tuple[str, Passage]]) -> None:
         for _, of_a_file in itertools.groupby(enumerate(passages), key=lambda item: item[1][0]):
             batch, sentences, size = [], 0, 0
-            for number, (_, passage) in of_a_file:
-                own = split_passage(passage, self.preparation, self.removed).sentences
+            for number, passage, own in self._split(of_a_file):
                 batch.append((number, passage, own))
                 sentences += len(own)
                 size += len(passage.text)
@@ -128,6 +128,14 @@ class _TokenCollector:
                     self._add(batch)
                     batch, sentences, size = [], 0, 0
             self._add(batch)
+
+    def _split(self, passages: Iterator[tuple[int, tuple[str, Passage]]]) -> Iterator[Split]:
+        for first, (_, passage) in passages:
+            held, size = [passage], len(passage.text)
+            while size < CHARS_TOGETHER and (following := next(passages, None)):
+                held.append(passage := following[1][1])
+                size += len(passage.text) + 20
+            yield from zip(itertools.count(first), held, split_passages(held, self.preparation, self.removed))
 
     def _add(self, batch: Batch) -> None:
         text = "\n".join(s for _, passage, sentences in batch if passage.tokens is None for s in sentences)

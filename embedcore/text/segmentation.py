@@ -1,27 +1,36 @@
 """Segmenting a passage into sentences, and a sentence into tokens, as a preparation asks."""
 
+import bisect
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from embedcore.text.casing import with_dotless_i
-from embedcore.text.cleaning import clean, may_need_cleaning, without_parts_of_speech
+from embedcore.text.cleaning import SIGNS, clean, may_need_cleaning, without_parts_of_speech
 from embedcore.text.documents import Passage, passages_at
 from embedcore.text.phrases import TermMatcher, join_phrases
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
 from embedcore.text.scripts import needs_segmenting, normalise
-from embedcore.text.sentences import SOFT_LINE_END, is_wrapped, split_lines, split_paragraphs
+from embedcore.text.sentences import (
+    SOFT_LINE_END,
+    is_wrapped,
+    marked_sentences,
+    split_lines,
+    split_paragraphs,
+)
 from embedcore.text.tokenise import BOUNDARY, BOUNDARY_SPLITTERS, RULES, WordSplitter
 
 AS_WRITTEN = ("spaces", "rows")  # the splits that clean nothing
 CLEANING_SPLITS = ("words", "social")
 LINE_END = re.compile(f"[\n{SOFT_LINE_END}]")
+NOT_PLAIN = (*SIGNS, SOFT_LINE_END, "\0")
+FEWEST_TOGETHER = 20
 WORD_JOINER = re.compile(r"[\s_]")
 
 
@@ -57,13 +66,42 @@ def split_passage(passage: Passage, preparation: Preparation, removed: Counter[s
         return SplitPassage(text, split_lines(text))
     if preparation.repairs:
         text = repaired(text, preparation.repairs, removed)
-    if "\n" not in text and not may_need_cleaning(text):  # most rows of a table
+    if "\n" not in text and not may_need_cleaning(text):
         return SplitPassage(text, [text] if layout == "sentence" else split_lines(text))
     flows = layout == "paragraphs" or is_wrapped(text)
     text = clean(text, removed, preparation.compounds)
     if layout == "sentence":
         return SplitPassage(text, [text])
     return SplitPassage(text, split_paragraphs(text) if flows else split_lines(text))
+
+
+def split_passages(
+    passages: Sequence[Passage], preparation: Preparation, removed: Counter[str]
+) -> list[list[str]]:
+    """The sentences of each. Lines with nothing to clean, as most rows of a table are, are split together."""
+    texts = [
+        passage.text if passage.layout in ("prose", "paragraphs") and passage.tokens is None else "\n"
+        for passage in passages
+    ]
+    if len(texts) < FEWEST_TOGETHER or preparation.split not in CLEANING_SPLITS:
+        return [split_passage(passage, preparation, removed).sentences for passage in passages]
+    ends, joined = list(itertools.accumulate(map(len, texts))), "".join(texts)
+    apart = {bisect.bisect(ends, at) for sign in NOT_PLAIN for at in _places(joined, sign)}
+    if preparation.repairs:
+        unused: Counter[str] = Counter()
+        apart.update(i for i, text in enumerate(texts) if repaired(text, preparation.repairs, unused) != text)
+    for i in apart:
+        texts[i] = ""
+    split = [text.split("\n") for text in marked_sentences("\0".join(texts)).split("\0")]
+    for i in apart:
+        split[i] = split_passage(passages[i], preparation, removed).sentences
+    return split
+
+
+def _places(text: str, sign: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(sign, at + 1)) >= 0:
+        yield at
 
 
 class Tokeniser:

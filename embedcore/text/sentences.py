@@ -60,12 +60,17 @@ def split_paragraphs(text: str) -> list[str]:
 
 
 def split_lines(text: str) -> list[str]:
+    return marked_sentences(text).split("\n")
+
+
+def marked_sentences(text: str) -> str:
+    """With a line end after each sentence."""
     ends = (
         [SENTENCE_END] if len(text) < LONG else [_end_at(stop) for stop in STOPS + HAN_STOPS if stop in text]
     )
     for end in ends:
         text = end.sub(lambda stop: stop[0] + "\n", text)
-    return text.replace(BREAK, "\n").split("\n")
+    return text.replace(BREAK, "\n")
 
 
 @cache

@@ -2,13 +2,19 @@
 
 from embedcore.io import Upload
 from embedcore.io.archives import files_in
+from embedcore.text.documents import Rows
 from embedcore.text.loading import DocumentReader
 
 
 def documents(name, content, **options):
     reader = DocumentReader(**options)
     with files_in(Upload(name, content.encode() if isinstance(content, str) else content)) as files:
-        found = [document._replace(passages=list(document.passages)) for document in reader.read(files)]
+        each = (
+            one
+            for read in reader.read(files)
+            for one in (read.documents() if isinstance(read, Rows) else [read])
+        )
+        found = [document._replace(passages=list(document.passages)) for document in each]
     reader.report()
     return found
 

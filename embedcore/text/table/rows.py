@@ -37,6 +37,13 @@ class StringArray:
         self.ends.fromlist(list(accumulate(map(len, encoded), initial=self.ends.pop())))
         self.data += b"".join(encoded)
 
+    def repeat(self, text: str, count: int) -> None:
+        encoded = text.encode("utf-8", "surrogatepass")
+        self.ends.frombytes(
+            (len(self.data) + len(encoded) * np.arange(1, count + 1, dtype=np.int64)).tobytes()
+        )
+        self.data += encoded * count
+
     def __getitem__(self, i: int) -> str:
         return self.data[self.ends[i] : self.ends[i + 1]].decode(errors="surrogatepass")
 
@@ -65,7 +72,7 @@ class Header:
 
 def joined_row(cells: Collection[str]) -> str:
     row = SEPARATOR.join(cells)
-    if row.count(SEPARATOR) >= len(cells):
+    if cells and row.count(SEPARATOR) >= len(cells):
         row = SEPARATOR.join(cell.replace(SEPARATOR, "\ufffd") for cell in cells)
     return row.rstrip(SEPARATOR)
 
