@@ -117,7 +117,7 @@ FEATURES = {
     "Trend": Feature(
         lambda it: ec.trend(it.corpus, "water", ["river", "rain"]),
         "trend texts.csv water --towards river,rain",
-        "contrast?corpus={corpus}&view=periods&by=year&word=water",
+        "contrast?corpus={corpus}&view=periods&by=year&word=water&near=river,rain",
     ),
     "WEAT": Feature(
         lambda it: ec.weat(it.vectors, *LISTS),

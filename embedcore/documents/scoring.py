@@ -50,9 +50,8 @@ class LabelScores:
 
 def scoring_cost(collection: Collection, embedded: Sequence[DocumentVectors], *_: object) -> Cost:
     def of(rows: np.ndarray | sparse.csr_array) -> Cost:
-        a_pair = 2e-8 + (
-            2e-9 * rows.nnz / rows.shape[0] if not isinstance(rows, np.ndarray) else 5e-11 * rows.shape[1]
-        )
+        is_dense = isinstance(rows, np.ndarray)
+        a_pair = 2e-8 + 5e-11 * rows.shape[1] if is_dense else 2e-9 + 4e-10 * rows.size / rows.shape[0]
         pairs = min(QUERIES, rows.shape[0]) * rows.shape[0]
         return Cost(pairs * a_pair, 5 * matrix_bytes(rows) + 50 * min(BLOCK_CELLS, pairs) + 2e7)
 

@@ -1,9 +1,9 @@
 """Linear algebra on plain arrays: row normalisation, orthogonal Procrustes and exact nearest neighbours."""
 
 import numpy as np
-from scipy import sparse
 
-from embedcore.vectors.word_table import Matrix, dense
+from embedcore.vectors.sparse_neighbours import nearest_sparse_rows
+from embedcore.vectors.word_table import Matrix
 
 BLOCK_CELLS = 1_000_000
 
@@ -31,12 +31,13 @@ def nearest_rows(rows: Matrix, k: int, queries: np.ndarray | None = None) -> tup
     """
     queries = np.arange(rows.shape[0]) if queries is None else queries
     k, step = min(k, rows.shape[0] - 1), max(BLOCK_CELLS // rows.shape[0], 1)
-    squares = np.asarray((rows * rows).sum(axis=1))
-    transposed = rows.T.tocsr() if sparse.issparse(rows) else rows.T
+    if not isinstance(rows, np.ndarray):
+        return nearest_sparse_rows(rows.tocsr(), k, queries)
+    squares = (rows * rows).sum(axis=1)
     ids, distances = np.zeros((len(queries), k), np.int32), np.zeros((len(queries), k), np.float32)
     for start in range(0, len(queries), step):
         block = queries[start : start + step]
-        gaps = squares - 2 * dense(rows[block] @ transposed)
+        gaps = squares - 2 * (rows[block] @ rows.T)
         gaps[np.arange(len(block)), block] = np.inf
         closest = np.argpartition(gaps, k, axis=1)[:, :k]
         gaps = np.take_along_axis(gaps, closest, axis=1) + squares[block, None]
