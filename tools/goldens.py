@@ -193,7 +193,7 @@ RUNS: list[tuple[str, dict[str, Any]]] = [
     ("skipgram", {"loss": "hierarchical"}),
     ("cbow", {"loss": "hierarchical", "threads": 2}),
     ("glove", {}),
-    ("glove", {"x_max": 3.0, "output": "v", "threads": 3}),
+    ("glove", {"x_max": 3.0, "output": "v", "threads": 3, "min_count": 3}),
     ("fasttext", {}),
     ("fasttext", {"min_n": 2, "max_n": 4, "threads": 2}),
 ]

@@ -30,7 +30,7 @@ from embedcore.vectors.word_table import Matrix
 if TYPE_CHECKING:
     from embedcore.models.base import WordModel
 
-TRAINER_VERSION = 5  # raise it when results change, so that cached runs are trained again
+TRAINER_VERSION = 6  # raise it when results change, so that cached runs are trained again
 KERNEL_SECONDS = 60  # `auto` leaves a run this short to its CPU kernel: no GPU is known to beat that
 LESS_MEMORY = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
 

@@ -27,6 +27,7 @@ WEIGHTING = Spec(
     "flat",
     choices=("flat", "linear", "harmonic"),
 )
+RARE_WORDS_STAY = msg("A word outside the vocabulary kept its place.")
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,10 @@ def counts(plan: Plan[CountSettings], threads: int = 1) -> Matrix:
     return matrix[:, : settings.basis] if settings.basis else matrix
 
 
-def about_counts(settings: CountSettings) -> str:
+def about_counts(settings: CountSettings, rare_words: str | None = RARE_WORDS_STAY) -> str:
     window = msg_n(
-        "Co-occurrences ({work}) were counted within {count} word on each side, never across sentences; a "
-        "word outside the vocabulary kept its place.",
-        "Co-occurrences ({work}) were counted within {count} words on each side, never across sentences; a "
-        "word outside the vocabulary kept its place.",
+        "Co-occurrences ({work}) were counted within {count} word on each side, never across sentences.",
+        "Co-occurrences ({work}) were counted within {count} words on each side, never across sentences.",
         settings.window,
         work=citations.COOCCURRENCE,
     )
@@ -70,7 +69,7 @@ def about_counts(settings: CountSettings) -> str:
     basis = msg(
         "The contexts were limited to the most frequent words, {most:,} at most.", most=settings.basis
     )
-    return sentences(window, weights[settings.weighting], basis if settings.basis else None)
+    return sentences(window, rare_words, weights[settings.weighting], basis if settings.basis else None)
 
 
 class CooccurrenceMethod(CountMethod[S]):

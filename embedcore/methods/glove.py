@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from embedcore.messages import msg, sentences
 from embedcore.methods import citations, count
 from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
+from embedcore.text.corpus import Corpus
 from embedcore.training.kernel.glove import GloveTrainer
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.settings import OUTPUT, THREADS, Spec, WindowSettings, chosen_output, setting
@@ -48,9 +49,14 @@ def _counting(settings: GloveSettings) -> count.CountSettings:
 
 
 def cells(plan: Plan[GloveSettings]) -> Matrix:
-    """X, the counts that it fits."""
-    as_counts: Plan[Any] = plan
-    return count.counts(replace(as_counts, settings=_counting(plan.settings)), plan.settings.threads)
+    """X, the counts that it fits. As in Stanford's program, windows close up over the rarer words."""
+    corpus, as_counts = plan.corpus, cast(Plan[Any], plan)
+    rare = np.flatnonzero(corpus.tokens >= len(plan.vocabulary))
+    offsets = np.unique(corpus.offsets - np.searchsorted(rare, corpus.offsets))
+    closed = Corpus(np.delete(corpus.tokens, rare), offsets, plan.vocabulary)
+    return count.counts(
+        replace(as_counts, corpus=closed, settings=_counting(plan.settings)), plan.settings.threads
+    )
 
 
 class GloveMethod(NeuralMethod[GloveSettings]):
@@ -98,6 +104,9 @@ class GloveMethod(NeuralMethod[GloveSettings]):
     def memory(self, plan: Plan[GloveSettings]) -> float:
         settings, words = plan.settings, len(plan.vocabulary)
         counting = counting_bytes(plan.corpus, words, settings.window, settings.threads)
+        counting += (
+            4 * plan.corpus.token_count + 8 * plan.corpus.sentence_count
+        )  # the copy without rare words
         arranged = 21 * max_cells(plan.corpus, words, settings.window) + 8 * (words / 512) ** 2
         rows_of_blocks = 40 * max_cells(plan.corpus, words, settings.window, rows=512 * settings.threads)
         tables = 4 * words * (settings.dim + 16)
@@ -116,7 +125,7 @@ class GloveMethod(NeuralMethod[GloveSettings]):
             "sum": msg("The result is the sum of each word's word and context vectors (w + w̃)."),
         }
         return sentences(
-            count.about_counts(_counting(settings)),
+            count.about_counts(_counting(settings), rare_words=None),  # stored runs differ in that
             msg(
                 "Vectors of dimension {dim:,} were fitted to the logarithms of the counts with GloVe "
                 "({work}), with the weight min(1, (x / {x_max:g})^0.75) for a count x.",

@@ -8,10 +8,10 @@ import pytest
 from scipy.stats import beta
 
 import embedcore as ec
-from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import Unsuited
 from embedcore.evaluation.intervals import Difference
 from embedcore.experiments.glove import Ratios, count_distribution, glove_fit, study_ratios
+from embedcore.methods.glove import cells
 from embedcore.methods.registry import make_plan
 from embedcore.text.loading import corpus_from_text
 from embedcore.trace.glove import CellLesson
@@ -107,7 +107,7 @@ def test_the_shares_of_the_weight(corpora, name, window):
     plan = make_plan(corpora[name], "glove", {"window": window})
     spread, X = (
         count_distribution(plan),
-        cooccurrence(plan.corpus, len(plan.vocabulary), window, "harmonic").data.round(4),
+        cells(plan).data.round(4),
     )
     for x_max in (1, 10, 10_000):
         f = np.minimum(1, (X / x_max) ** 0.75)
@@ -153,7 +153,7 @@ def test_each_cell_is_said_to_move_as_it_does(corpora):
 def test_the_fit_is_the_runs_own(corpora, run, name):
     plan, vectors = make_plan(corpora[name], "glove", {}), run(name, "glove")
     fit, origin = glove_fit(plan, vectors), vectors.origin
-    X = cooccurrence(plan.corpus, len(vectors), origin.settings["window"], "harmonic").toarray()
+    X = cells(plan).toarray()
     fitted = origin.centre @ origin.outside.T + origin.biases[0][:, None] + origin.biases[1]
     f = np.minimum(1, (X[X > 0] / origin.settings["x_max"]) ** 0.75)
     (a, both), (_, b) = np.cov(np.log(X[X > 0]), fitted[X > 0], aweights=f)

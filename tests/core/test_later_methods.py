@@ -95,6 +95,12 @@ def test_glove_fits_the_log_counts_and_snapshots_what_it_returns(animals, output
     np.testing.assert_allclose(vectors.origin.snapshots.frames[-1], V + U, atol=2e-3)
 
 
+def test_gloves_windows_close_up_over_rare_words_within_a_sentence():
+    corpus = ec.Corpus.from_sentences(map(str.split, ["a x b", "y", "b z a a", "w", "c", "c v"]))
+    X = cells(make_plan(corpus, "glove", {"min_count": 2, "window": 2}))
+    assert X.toarray().tolist() == [[2, 2.5, 0], [2.5, 0, 0], [0, 0, 0]]
+
+
 def test_a_word_of_a_subword_run_is_the_mean_of_its_pieces(animals):
     vectors = ec.train(animals, "fasttext", epochs=5)
     subwords = vectors.origin.subwords
