@@ -1,10 +1,13 @@
-"""Every feature through the library, the command and the page: python -m benchmarks.features [WAY...]
+"""Every feature through the library, the command and the page: python -m benchmarks.features
 
 The texts are the sentences of NLTK's abc, brown and webtext, which it needs under NLTK_DATA, as a CSV with
 their source and a random year. The small input is a twentieth of the rows. Nothing comes from the cache of
 results, and compiled code is warm. A command includes its process's start, and a page its loading.
+A sentence's "translation" is its words spelled backwards, and a class has a student for every 400 rows.
 """
 
+import argparse
+import json
 import os
 import shutil
 import subprocess
@@ -12,6 +15,7 @@ import sys
 import tempfile
 import time
 import warnings
+import zipfile
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +29,7 @@ from playwright.sync_api import Page
 
 import embedcore as ec
 from benchmarks.measuring import print_table
+from embedcore.classroom.exercises.example import EXAMPLE
 from embedcore.resources.storage import cache_folder
 from tools import driving
 
@@ -39,6 +44,22 @@ class Input:
         self.vectors.save(folder / "run.safetensors")
         self.vectors.save(folder / "run.vec")
         ec.debias(self.vectors, "gender").save(folder / "debiased.safetensors")
+        ec.TextClassifier().fit(table.text, table.source).save(folder / "model.safetensors")
+        backwards = [" ".join(word[::-1] for word in text.split()) for text in table.text]
+        self.pairs = pd.DataFrame({"source": table.text, "target": backwards})
+        self.pairs.to_csv(folder / "pairs.csv", index=False)
+        self.uses = table.text[table.text.str.contains(r"\bwater\b")].tolist()
+        self.students = [f"Student {number}" for number in range(len(table) // 400)]
+        self._write_homework()
+
+    def _write_homework(self) -> None:
+        EXAMPLE.save(self.folder / "set.toml")
+        (self.folder / "roster.txt").write_text("\n".join(self.students), "utf-8")
+        sheet = {"format": 1, "set": EXAMPLE.handout.id, "saved": "2027-01-15T09:30Z"}
+        sheet |= {"answers": dict.fromkeys(EXAMPLE.handout.question_ids, "0.5")}
+        with zipfile.ZipFile(self.folder / "answers.zip", "w") as archive:
+            for name in self.students:
+                archive.writestr(f"{name}.json", json.dumps(sheet | {"name": name, "sheet": name}))
 
     @cached_property
     def corpus(self) -> ec.Corpus:
@@ -52,7 +73,7 @@ class Input:
 class Feature(NamedTuple):
     library: Callable[[Input], object] | None
     command: str | None
-    page: str | None  # {corpus} and {vectors} are the uploads' ids
+    page: str | None  # {corpus} and {vectors} are the uploads' ids; a file after " < " is uploaded there
 
 
 def training(method: str) -> Feature:
@@ -62,6 +83,7 @@ def training(method: str) -> Feature:
     )
 
 
+METHODS = ("ppmi", "svd", "skipgram", "cbow", "glove", "fasttext", "cw")
 LISTS = (
     (["man", "boy", "father", "he"], ["woman", "girl", "mother", "she"]),
     (["work", "business", "money", "job"], ["home", "family", "children", "house"]),
@@ -75,7 +97,20 @@ FEATURES = {
     "Read a CSV of texts": Feature(
         lambda it: ec.load_corpus(it.folder / "texts.csv"), None, "upload texts.csv"
     ),
-    **{f"Train {method}": training(method) for method in ("svd", "skipgram", "cbow", "glove", "fasttext")},
+    "Save vectors as text": Feature(
+        lambda it: it.vectors.save(it.folder / "new.vec"), "convert run.safetensors new.vec", None
+    ),
+    **{f"Train {method}": training(method) for method in METHODS},
+    "Align two languages": Feature(
+        lambda it: ec.align(it.pairs.source, it.pairs.target),
+        "align pairs.csv --out-source a.safetensors --out-target b.safetensors",
+        "bilingual?view=words&data=own < pairs.csv",
+    ),
+    "A word in context, by distilbert": Feature(
+        lambda it: ec.load_encoder("distilbert/distilbert-base-uncased").in_context(it.uses[:300], "water"),
+        None,
+        "context?corpus={corpus}&view=layers&word=water&uses=300&encoder=distilbert",
+    ),
     "Neighbours": Feature(
         lambda it: it.vectors.neighbours("water"),
         "neighbours run.safetensors water",
@@ -109,6 +144,16 @@ FEATURES = {
         "classify texts.csv --text-column text --label-column source",
         "documents?corpus={corpus}&view=classifier&label=source",
     ),
+    "Classifier on word vectors": Feature(
+        lambda it: ec.classify(it.table.text, it.table.source, model="bag").report,
+        "classify texts.csv --text-column text --label-column source --model bag",
+        "documents?corpus={corpus}&view=classifier&label=source&model=bag",
+    ),
+    "Label texts": Feature(
+        lambda it: ec.load_classifier(it.folder / "model.safetensors").predict(it.table.text),
+        "predict model.safetensors texts.csv --out labelled.csv",
+        "documents?corpus={corpus}&view=classifier&source=load&part=predict&input=corpus < model.safetensors",
+    ),
     "Contrast": Feature(
         lambda it: ec.contrast(it.corpus.part("source", "abc"), it.corpus.part("source", "brown")),
         "contrast texts.csv --by source --first abc --second brown",
@@ -141,6 +186,16 @@ FEATURES = {
         f"bias-sources texts.csv {FLAGS}",
         f"bias?vectors={{corpus}}:skipgram&view=sources&{QUERY}",
     ),
+    "Exercise sheets and their key": Feature(
+        lambda it: [EXAMPLE.sheets(it.students, key) for key in (False, True)],
+        "exercises print set.toml --roster roster.txt --out sheets.html",
+        None,
+    ),
+    "Mark homework": Feature(
+        lambda it: ec.mark(EXAMPLE, it.folder / "answers.zip").table,
+        "mark set.toml answers.zip",
+        "exercises?view=marks < answers.zip",
+    ),
 }
 
 
@@ -172,7 +227,7 @@ def as_command(feature: Feature, given: Input) -> None:
 
 
 def on_page(page: Page, address: str, ids: dict[str, str], feature: Feature, given: Input) -> float:
-    link = feature.page or ""
+    link, _, upload = (feature.page or "").partition(" < ")
     if link == "upload run.vec":
         ids["vectors"] = driving.upload_vectors(page, address, given.folder / "run.vec")
     elif link == "upload texts.csv":
@@ -186,6 +241,11 @@ def on_page(page: Page, address: str, ids: dict[str, str], feature: Feature, giv
         ids["corpus"] = parse_qs(urlsplit(page.url).query)["corpus"][0]
     else:
         page.goto(f"{address}/{link.format(**ids)}")
+    if upload:
+        driving.settle(page)
+        page.locator("input[type=file]").first.set_input_files(given.folder / upload)
+        page.get_by_text(upload.partition(".")[0]).first.wait_for(state="attached")
+        page.wait_for_function(f"() => !({driving.SETTLED})()")
     if link.startswith("train"):
         driving.settle(page)
         page.get_by_role("button", name="Train").last.click()
@@ -201,15 +261,20 @@ def on_page(page: Page, address: str, ids: dict[str, str], feature: Feature, giv
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    ways, table = sys.argv[1:] or ["library", "command", "page"], sentences()
-    cells: dict[str, dict[str, list[str]]] = {name: {way: [] for way in ways} for name in FEATURES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ways", nargs="+", choices=Feature._fields, default=Feature._fields)
+    parser.add_argument("--only", nargs="+", default=[""], help="parts of the features' names")
+    options, table = parser.parse_args(), sentences()
+    ways, parts = options.ways, ["Read ", *options.only]  # the pages need what was read
+    chosen = {name: own for name, own in FEATURES.items() if any(part in name for part in parts)}
+    cells: dict[str, dict[str, list[str]]] = {name: {way: [] for way in ways} for name in chosen}
 
     def measure(
         way: str, work: Callable[..., float | None], prepare: Callable[[], tuple[Any, ...]] = tuple
     ) -> None:
         for given in inputs:
             first = prepare()
-            for name, feature in FEATURES.items():
+            for name, feature in chosen.items():
                 if getattr(feature, way):
                     cells[name][way].append(timed(work, *first, feature, given))
                     print(way, given.folder.name, name, cells[name][way][-1], file=sys.stderr)
@@ -223,7 +288,7 @@ def main() -> None:
             Input(Path(folder, "small"), table[: len(table) // 20]),
             Input(Path(folder, "large"), table),
         ]
-        for feature in FEATURES.values() if "library" in ways else ():
+        for feature in chosen.values() if "library" in ways else ():
             in_library(feature, inputs[0])  # to import and compile
         for way, work in {"library": in_library, "command": as_command}.items():
             if way in ways:
