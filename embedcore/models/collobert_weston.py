@@ -38,7 +38,8 @@ class CollobertWeston(WindowModel):
     def features(self, words: Tensor, present: Tensor) -> Tensor:
         """c_t = relu(W_c [v_t; v_t+1; v_t+2] + b_c), for each three words in a row."""
         v = self.V(words) * present[..., None]  # (batch, 2m + 1, dim), zero past the sentence's ends
-        triples = v.flatten(1).unfold(1, WIDTH * v.shape[-1], v.shape[-1])  # (batch, 2m - 1, 3 dim)
+        places = v.shape[1] - (WIDTH - 1)
+        triples = torch.cat([v[:, i : i + places] for i in range(WIDTH)], -1)  # (batch, 2m - 1, 3 dim)
         return F.relu(self.convolution(triples))  # (batch, 2m - 1, hidden)
 
     def score(self, words: Tensor, present: Tensor) -> Tensor:

@@ -144,7 +144,7 @@ def alignment_cost(pairs: Parallel, settings: AlignSettings) -> Cost:
     lengths = sum((np.diff(side.offsets) for side in pairs.sides), np.zeros(1, int))
     copies = 2 if settings.composition == "bi" else 1
     a_pair = lengths.mean() * (60 + 2.5 * copies * dim) / 1e9  # forwards
-    a_batch = 2 * BATCH_SECONDS + 0.4e-9 * words * dim * (settings.decay > 0)
+    a_batch = 2 * BATCH_SECONDS + 0.4e-9 * words * dim * min(50 * settings.lr * settings.decay, 1)
     an_epoch = len(pairs.train) * (a_batch / batch + 4 * a_pair)
     a_point = BATCH_SECONDS + (min(CURVE_PAIRS, len(pairs.train)) + tested) * a_pair + 1e-9 * words * dim
     seconds = epochs * an_epoch + min(epochs + 1, CURVE_POINTS) * (a_point + 1e-10 * tested**2 * (dim + 50))

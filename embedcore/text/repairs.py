@@ -149,10 +149,10 @@ def _in_order(repairs: frozenset[str]) -> list[tuple[str, Callable[[str], tuple[
     return [(name, repair.apply) for name, repair in REPAIRS.items() if name in repairs]
 
 
-def repaired(text: str, repairs: frozenset[str], counts: Counter[str]) -> str:
+def repaired(text: str, repairs: frozenset[str], counts: Counter[str] | None = None) -> str:
     for name, apply in _in_order(repairs):
         text, count = apply(text)
-        if count:
+        if count and counts is not None:
             counts[name] += count
     return text
 

@@ -88,8 +88,7 @@ def split_passages(
     ends, joined = list(itertools.accumulate(map(len, texts))), "".join(texts)
     apart = {bisect.bisect(ends, at) for sign in NOT_PLAIN for at in _places(joined, sign)}
     if preparation.repairs:
-        unused: Counter[str] = Counter()
-        apart.update(i for i, text in enumerate(texts) if repaired(text, preparation.repairs, unused) != text)
+        apart.update(i for i, text in enumerate(texts) if repaired(text, preparation.repairs) != text)
     for i in apart:
         texts[i] = ""
     split = [text.split("\n") for text in marked_sentences("\0".join(texts)).split("\0")]
@@ -166,12 +165,10 @@ def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
 
 def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] | None = None) -> list[str]:
     """All of a text's tokens, as a corpus with this preparation would have them."""
-    tokeniser, segment, tokens = (
-        tokeniser_for(preparation, bool(preparation.found)),
-        needs_segmenting(repaired(text, preparation.repairs, Counter()) if preparation.repairs else text),
-        [],
-    )
-    by_sentence = preparation.found or preparation.dictionary or preparation.turkish or preparation.repairs
+    tokeniser = tokeniser_for(preparation, bool(preparation.found))
+    mended = repaired(text, preparation.repairs) if preparation.repairs else text
+    segment, tokens = needs_segmenting(mended), []
+    by_sentence = preparation.found or preparation.dictionary or preparation.turkish or mended != text
     if preparation.split == "words" and text.isascii() and not (by_sentence or may_need_cleaning(text)):
         tokens = tokeniser.words(text, segment)  # no word crosses a sentence's end, so none need be found
     else:

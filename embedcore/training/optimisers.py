@@ -6,6 +6,8 @@ from typing import Protocol
 import torch
 from torch import Tensor, nn
 
+LARGE_TABLE, MOST_UNAPPLIED = 500_000, 0.01
+
 
 class Optimiser(Protocol):
     def step(self, lr: float) -> None:
@@ -49,6 +51,7 @@ class RowwiseAdagrad:
     ) -> None:
         self.squares = {p: p.new_full((len(p),), initial_accumulator) for p in parameters if p.requires_grad}
         self.rates, self.decay = rates or {}, decay
+        self._unapplied = dict.fromkeys(self.squares, 1.0)  # the factor of decay that each is yet to get
 
     @torch.no_grad()
     def step(self, lr: float) -> None:
@@ -65,8 +68,15 @@ class RowwiseAdagrad:
                 scale = (squares + 1e-10).rsqrt().reshape(-1, *[1] * (gradient.dim() - 1))
                 parameter.addcmul_(gradient, scale, value=-rate)
             if self.decay:
-                parameter.mul_(1 - min(rate * self.decay, 1))
+                self._shrink(parameter, 1 - min(rate * self.decay, 1))
             parameter.grad = None
+
+    def _shrink(self, parameter: nn.Parameter, factor: float) -> None:
+        """A pass over a large table takes longer than a batch, so its decay is saved up."""
+        self._unapplied[parameter] *= factor
+        if parameter.numel() < LARGE_TABLE or self._unapplied[parameter] < 1 - MOST_UNAPPLIED:
+            parameter.mul_(self._unapplied[parameter])
+            self._unapplied[parameter] = 1.0
 
 
 class CoalescingAdagrad(RowwiseAdagrad):
