@@ -11,7 +11,7 @@ STARTING = """
 export default function (component) {
   component.parentElement.dataset.started = "";
   return start(component);
-}"""
+}"""  # not translated
 
 
 def named(script: str, name: str) -> str:

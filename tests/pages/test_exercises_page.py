@@ -1,6 +1,7 @@
 """Practice, and a homework's way from the instructor to the marks, by link and in a class."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -133,6 +134,26 @@ def test_a_class_homework_is_set_answered_closed_and_revealed():
         [NAME, "1.5", "0", "1.5"],
         ["Bo", "0", "0", "0"],
     ]
+
+
+def test_a_late_rerun_from_a_replaced_box_does_not_undo_the_answer(monkeypatch):
+    state, boxes, saved = {}, [], []
+
+    def box(label, first, key, on_change, disabled):
+        boxes.append((key, on_change))
+        return state.setdefault(key, first)
+
+    monkeypatch.setattr(answering, "st", SimpleNamespace(session_state=state, text_input=box))
+    monkeypatch.setattr(answering, "shown", str)
+    blank = AnswerSheet.blank(SET.handout, "Ada")
+    for sheet in (blank, blank.with_answer(SET.handout.question_ids[0], "0.5")):
+        work = answering.Work(SET.handout, sheet, lambda _, typed: saved.append(typed), True, "", "")
+        answering._answer_box(work, 0, {})
+    (_, replaced), (key, current) = boxes
+    replaced()
+    state[key] = "0.7"
+    current()
+    assert saved == ["0.7"]
 
 
 def test_the_browsers_entries_are_merged_by_time_and_bounded():

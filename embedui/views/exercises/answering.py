@@ -83,7 +83,8 @@ def _answer_box(work: Work, index: int, style: dict[str, object]) -> str:
     state[name] = key, first, stored
 
     def changed() -> None:
-        _save(work, index, state[key])
+        if state[name][0] == key:  # a rerun that was already on its way may bring a replaced box's text
+            _save(work, index, state[key])
 
     box: Callable[..., str] = st.text_area if "height" in style else st.text_input
     return box(
