@@ -1,9 +1,11 @@
-"""The GPU's batched path beside the CPU kernel: python -m benchmarks.gpu TOKENS
+"""A GPU beside the CPU kernel: python -m benchmarks.gpu TOKENS
 
 It needs only torch, NumPy, SciPy and numba. TOKENS has one sentence a line, with spaces between its words.
+With --device cpu it shows what a GPU's way of training does to quality, though not its speed.
 """
 
 import argparse
+import contextlib
 import os
 import statistics
 import tempfile
@@ -11,9 +13,9 @@ from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
-import numpy as np
-from torch.utils._python_dispatch import TorchDispatchMode
+import torch
 
 import embedcore as ec
 from benchmarks.measuring import print_table
@@ -21,7 +23,9 @@ from benchmarks.trials import SCORES
 from embedcore.methods.base import Plan
 from embedcore.methods.registry import METHODS, make_plan
 from embedcore.methods.train import train_model
-from embedcore.training.sampling import Sampling
+from embedcore.models.base import Windows
+from embedcore.training.fused.loading import can_fuse
+from embedcore.training.settings import corpus_defaults
 
 WITH_KERNELS = ["skipgram", "cbow", "glove", "fasttext"]
 
@@ -33,27 +37,25 @@ class GpuBatches(Plan):
         return super().batch_size(cells, "cuda")
 
 
-class Launches(TorchDispatchMode):
-    """Counts the operations that compute. Each is at least one launch on a GPU."""
+def late_step(step: Any, batch: Windows, lr: float) -> tuple[torch.Tensor, torch.Tensor]:
+    """The fused step by autograd, as if all its programs read their rows before any of them wrote."""
+    model, totals = step.model, torch.zeros(2)
+    V, U = (model.get_parameter(name) for name in sorted(dict(model.named_parameters()), reverse=True))
+    for start in range(0, len(batch.centre), step.programs):
+        own: Any = (None if part is None else part[start : start + step.programs] for part in batch)
+        loss, terms = model(Windows(*own))
+        loss.backward()
+        for table, damping in zip((V, U), step.damping, strict=True):
+            rows, gradients = table.grad._indices()[0], table.grad._values()
+            table.data.index_add_(0, rows, gradients * damping[rows, None], alpha=-lr)
+            table.grad = None
+        totals += torch.stack([loss.detach(), terms])
+    return totals[0], totals[1]
 
-    count = 0
 
-    def __torch_dispatch__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        self.count += not (
-            function.is_view or "sparse_coo" in function.name() or "_unsafe_view" in function.name()
-        )
-        return function(*args, **kwargs or {})
-
-
-def launches(corpus: ec.Corpus, method: str) -> float:
-    """For a batch, on average over a step of the loop. It needs no GPU."""
-    plan: Any = make_plan(corpus, method, {"dim": 8, "subsample": 0.0, "device": "cpu"})
-    sampling = Sampling.of(corpus, plan.vocabulary, plan.settings.window, 0)
-    trainer = plan.definition.torch_trainer(plan, plan.definition.untrained(plan), sampling, "cpu")
-    pieces = np.arange(min(trainer.items, trainer.items_per_step * 8))
-    with Launches() as counted:
-        trainer.step(pieces, 0.0)
-    return counted.count / len(list(trainer.batches(pieces)))
+def as_a_gpu_would(stack: contextlib.ExitStack) -> None:
+    stack.enter_context(mock.patch("embedcore.training.fused.loading.can_fuse", return_value=True))
+    stack.enter_context(mock.patch("embedcore.training.fused.step.FusedStep.__call__", late_step))
 
 
 def figures(vectors: ec.Vectors, tokens: int, scored: bool) -> list[float]:
@@ -63,23 +65,25 @@ def figures(vectors: ec.Vectors, tokens: int, scored: bool) -> list[float]:
 
 
 def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
+    on_cpu = {"device": "cpu", "threads": corpus_defaults(corpus, {})["threads"]}
     for method in options.methods:
         kernel: list[list[float]] = []
         batched: list[list[float]] = []
         for seed in range(options.repeats):
-            settings = {"dim": options.dim, "seed": seed}
+            settings = {"dim": options.dim, "seed": seed, "epochs": options.epochs, "loss": options.loss}
+            settings = {name: value for name, value in settings.items() if value is not None}
             usual = make_plan(corpus, method, settings | {"device": options.device})
             plan = GpuBatches(**{field.name: getattr(usual, field.name) for field in fields(usual)})
             for own, vectors in (
                 (
                     kernel,
-                    METHODS[method].build(make_plan(corpus, method, settings | {"device": "cpu"}), None),
+                    METHODS[method].build(make_plan(corpus, method, settings | on_cpu), None),
                 ),
                 (batched, train_model(plan)[1]),
             ):
                 own.append(figures(vectors, corpus.token_count, options.scores))
-        path = f"batches of a GPU's size on {plan.device}"
-        for name, own in (("kernel", kernel), (path, batched)):
+        path = "as a GPU would" if plan.device == "cpu" else plan.device
+        for name, own in (("CPU kernel", kernel), (path, batched)):
             yield [method, name, *(f"{statistics.median(values):.3f}" for values in zip(*own, strict=True))]
 
 
@@ -89,17 +93,19 @@ def main() -> None:
     parser.add_argument("--device", default="cuda")
     parser.add_argument("--methods", nargs="+", choices=WITH_KERNELS, default=WITH_KERNELS)
     parser.add_argument("--dim", type=int, default=100)
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--loss", choices=["negative", "hierarchical"])
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--scores", action="store_true", help="needs the project's other requirements too")
     options = parser.parse_args()
     with options.tokens.open(encoding="utf-8") as lines:
         corpus = ec.Corpus.from_sentences(map(str.split, lines))
     headings = ["method", "path", "million tokens/s", "last loss", *(SCORES if options.scores else ())]
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ.setdefault("EMBEDCORE_CACHE", cache)
+    with contextlib.ExitStack() as stack:
+        os.environ.setdefault("EMBEDCORE_CACHE", stack.enter_context(tempfile.TemporaryDirectory()))
+        if options.device == "cpu" and can_fuse("cuda"):
+            as_a_gpu_would(stack)
         print_table(headings, rows(corpus, options))
-    for method in sorted({"skipgram", "cbow"} & set(options.methods)):
-        print(f"Launches for a batch of {method}: {launches(corpus, method):.0f}")
 
 
 if __name__ == "__main__":

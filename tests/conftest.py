@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,8 @@ from tests import tiny_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+if not shutil.which("nvidia-smi"):  # Triton reads this as it is imported, which torch may do
+    os.environ.setdefault("TRITON_INTERPRET", "1")
 # What `make quick` leaves out, as folders and files.
 SLOW = {
     *("browser", "gpu", "pages", "peaks", "context/test_hub", "workspace/test_expanding"),

@@ -213,7 +213,7 @@ class NeuralMethod(Method[S]):
 
     @abstractmethod
     def train_model(self, plan: Plan[S], report: Report | None = None) -> tuple["WordModel", Vectors]:
-        """Train the torch module by autograd on the plan's device, even where there is a kernel."""
+        """Train the torch module on the plan's device, even where there is a CPU kernel."""
 
     def build(self, plan: Plan[S], report: Report | None) -> Vectors:
         return self.train_model(plan, report)[1]

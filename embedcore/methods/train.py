@@ -114,6 +114,6 @@ def execute(plan: Plan, report: Report | None = None) -> Vectors:
 
 
 def train_model(plan: Plan, report: Report | None = None) -> tuple["WordModel", Vectors]:
-    """A neural method's torch module, trained by autograd, and its vectors."""
+    """A neural method's torch module, trained, and its vectors."""
     assert isinstance(plan.definition, NeuralMethod)
     return plan.definition.train_model(plan, report)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -98,7 +98,7 @@ class Word2VecMethod(NeuralMethod[S]):
         return 1
 
     def max_row_steps(self, settings: S) -> int:
-        """The most steps' worth that a row takes in one batch."""
+        """The most steps' worth that a row takes at once."""
         return 12
 
     def defaults(self, settings: S) -> dict[str, Any]:
@@ -152,6 +152,7 @@ class Word2VecMethod(NeuralMethod[S]):
         return KernelTrainer(sampling, words, settings, self.targets(plan), self.kernel(settings))
 
     def torch_trainer(self, plan: Plan[S], model: Word2Vec, sampling: Sampling, device: str) -> TorchTrainer:
+        from embedcore.training.fused.loading import fused_step
         from embedcore.training.optimisers import DampedSGD, RowwiseAdagrad
         from embedcore.training.torch_trainer import window_trainer
 
@@ -160,10 +161,14 @@ class Word2VecMethod(NeuralMethod[S]):
                 return DampedSGD(model.parameters(), self.max_row_steps(plan.settings))
             return RowwiseAdagrad(model.parameters())
 
-        negatives, size = model.criterion.negatives, self.batch_size(plan, device)
-        return window_trainer(
-            model, optimiser, sampling, plan.settings, device, negatives=negatives, batch_size=size
+        settings, negatives, fused = plan.settings, model.criterion.negatives, None
+        if self.has_kernel(settings) and not settings.positional:
+            fused = fused_step(model, sampling, self.targets(plan), self.max_row_steps(settings), device)
+        size = fused.batch_size if fused else self.batch_size(plan, device)
+        trainer = window_trainer(
+            model, optimiser, sampling, settings, device, negatives=negatives, batch_size=size
         )
+        return replace(trainer, fused=fused)
 
     def batch_size(self, plan: Plan[S], device: str) -> int:
         return plan.batch_size(self._batch_cells(plan), device)
@@ -212,7 +217,8 @@ class Word2VecMethod(NeuralMethod[S]):
             optimiser: str = msg("stochastic gradient descent")
         elif self.has_kernel(settings):
             optimiser = msg(
-                "mini-batch gradient descent (a vector's update in one batch was capped at {steps} steps)",
+                "gradient descent on many windows at once (a frequent word's simultaneous updates were "
+                "scaled down to about {steps} steps)",
                 steps=self.max_row_steps(settings),
             )
         else:

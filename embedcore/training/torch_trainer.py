@@ -28,6 +28,7 @@ class TorchTrainer:
     tokens: int
     device: str
     threads: int = 1  # on a CPU; one is repeatable
+    fused: Callable[[Any, float], tuple[torch.Tensor, torch.Tensor]] | None = None  # `learn`, as one kernel
 
     def step(self, items: np.ndarray, lr: float) -> tuple[float, float]:
         callers_threads = torch.get_num_threads()
@@ -42,6 +43,8 @@ class TorchTrainer:
         return loss, terms
 
     def learn(self, batch: Any, lr: float) -> tuple[torch.Tensor, torch.Tensor]:
+        if self.fused:
+            return self.fused(batch, lr)
         loss, terms = self.model(batch)
         loss.backward()
         self.optimiser.step(lr)

@@ -37,5 +37,5 @@ def test_the_gpu_benchmark_runs_on_a_bare_machine(tmp_path, animals):
     tokens = tmp_path / "tokens.txt"
     tokens.write_text("\n".join(map(" ".join, animals.sentences())), "utf-8")
     table = run_bare("benchmarks.gpu", tokens, "--device=cpu", "--repeats=1", "--methods=skipgram").stdout
-    assert "| skipgram | kernel |" in table
-    assert "| skipgram | batches of" in table
+    assert "| skipgram | CPU kernel |" in table
+    assert "| skipgram | as a GPU would" in table

@@ -102,10 +102,9 @@ class OnAGpu(unittest.TestCase):
     def test_the_host_never_waits_inside_a_step(self):
         for method in ("skipgram", "cbow", "glove", "fasttext", "cw"):
             trainer = trainer_on("cuda", method, {})
-            batches = trainer.batches(np.arange(trainer.items))
-            trainer.learn(next(batches), 0.05)
+            trainer.learn(batch := next(trainer.batches(np.arange(trainer.items))), 0.05)
             torch.cuda.set_sync_debug_mode("error")
             try:
-                self.assertTrue(trainer.learn(next(batches), 0.05)[0].is_cuda)
+                self.assertTrue(trainer.learn(batch, 0.05)[0].is_cuda)
             finally:
                 torch.cuda.set_sync_debug_mode("default")

@@ -93,21 +93,10 @@ class KernelTrainer:
         self._given: list[tuple[Any, ...]] = [(self.V, U, text)] * threads
         self._has_two_copies = threads == 2
         if self._has_two_copies:
-            self._replicas = [
-                Replicas(matrix, aligned_zeros(2 * len(matrix), self.dim), own)
-                for matrix, own in ((self.V, self._for_each_input(pairs)), (self.U, for_U))
-            ]
-            self._given = [
-                (*own, text) for own in zip(*(each.of_thread for each in self._replicas), strict=True)
-            ]
+            self._copy_matrices(text, self._for_each_input(pairs), for_U)
             share = max(share, TOKENS_PER_MERGE * words)
-        elif copied:  # each thread's paths lead through its own copies, which lie after the rows of U
-            self._replicas = [Replicas(U[: copied * slots], U[words * slots :], for_U[:copied])]
-            own_paths = (
-                np.where(text.paths < copied, text.paths + words + i * copied, text.paths)
-                for i in range(threads)
-            )
-            self._given = [(self.V, U, text._replace(paths=paths)) for paths in own_paths]
+        elif copied:
+            self._copy_top_nodes(text, U, for_U[:copied], threads)
         self.items, self.tokens = sampling.pieces, corpus.token_count
         self.items_per_step = threads * max(share // sampling.piece, 1)
 
@@ -118,6 +107,24 @@ class KernelTrainer:
         self._pool = ThreadPoolExecutor(threads)  # its threads end when it is collected
         self._kernel = self._loop(word2vec.path_to_word if is_tree else word2vec.word_and_noise)
         load_kernel(self._kernel, *self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0)))
+
+    def _copy_matrices(self, text: word2vec.Text, for_V: np.ndarray, for_U: np.ndarray) -> None:
+        """For two threads. The arrays say how often a piece of text uses each row."""
+        self._replicas = [
+            Replicas(matrix, aligned_zeros(2 * len(matrix), self.dim), uses)
+            for matrix, uses in ((self.V, for_V), (self.U, for_U))
+        ]
+        self._given = [(*own, text) for own in zip(*(each.of_thread for each in self._replicas), strict=True)]
+
+    def _copy_top_nodes(self, text: word2vec.Text, U: np.ndarray, uses: np.ndarray, threads: int) -> None:
+        """Each thread's paths lead through its own copies, which lie after the real rows in `U`."""
+        copied, slots = len(uses), len(self.U) // self._words
+        self._replicas = [Replicas(U[: copied * slots], U[len(self.U) :], uses)]
+        paths = (
+            np.where(text.paths < copied, text.paths + self._words + i * copied, text.paths)
+            for i in range(threads)
+        )
+        self._given = [(self.V, U, text._replace(paths=own)) for own in paths]
 
     def _for_each_input(self, for_each_word: np.ndarray) -> np.ndarray:
         """A number for each row of V: the sum over the words that use it."""

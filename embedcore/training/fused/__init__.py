@@ -1,0 +1,1 @@
+"""word2vec's step as one Triton kernel, for CUDA GPUs."""
