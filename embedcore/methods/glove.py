@@ -103,10 +103,8 @@ class GloveMethod(NeuralMethod[GloveSettings]):
 
     def memory(self, plan: Plan[GloveSettings]) -> float:
         settings, words = plan.settings, len(plan.vocabulary)
-        counting = counting_bytes(plan.corpus, words, settings.window, settings.threads)
-        counting += (
-            4 * plan.corpus.token_count + 8 * plan.corpus.sentence_count
-        )  # the copy without rare words
+        without_rare = 4 * plan.corpus.token_count + 8 * plan.corpus.sentence_count
+        counting = without_rare + counting_bytes(plan.corpus, words, settings.window, settings.threads)
         arranged = 21 * max_cells(plan.corpus, words, settings.window) + 8 * (words / 512) ** 2
         rows_of_blocks = 40 * max_cells(plan.corpus, words, settings.window, rows=512 * settings.threads)
         tables = 4 * words * (settings.dim + 16)

@@ -175,7 +175,7 @@ class DocumentStore:
 
     def _takes_in_bulk(self, rows: Rows) -> bool:
         """If each text is one passage, and the cells are in the header's order."""
-        return list(rows.names) == self.header.names and max(map(len, rows.texts), default=0) <= BLOCK_CHARS
+        return rows.names == self.header.names and max(map(len, rows.texts), default=0) <= BLOCK_CHARS
 
     def _add_rows(self, rows: Rows) -> float:
         """Returns the memory to count for them."""

@@ -237,13 +237,13 @@ class DocumentReader:
         # One far cell in a sheet makes thousands of columns with neither a name nor anything in them.
         spare = {name for i, name in enumerate(table.columns) if name == unnamed_column(i + 1)}
         spare -= {table.columns[index], *itertools.compress(table.columns, table.sample)}
-        for rows in Rows.of_table(table, index):
-            if not spare:
-                yield rows
-            for own in rows.documents() if spare else ():
-                yield own._replace(
-                    fields={k: cell for k, cell in own.fields.items() if cell or k not in spare}
-                )
+        blocks = Rows.of_table(table, index)
+        if not spare:
+            yield from blocks
+            return
+        for document in itertools.chain.from_iterable(map(Rows.documents, blocks)):
+            fields = {name: cell for name, cell in document.fields.items() if cell or name not in spare}
+            yield document._replace(fields=fields)
 
     def _choose(self, table: Table) -> int:
         if table.note:

@@ -38,9 +38,8 @@ class FusedStep:
         if isinstance(targets, Tree):
             in_U = np.append(targets.through(centres), 0)
         else:
-            in_U = centres + targets * self.programs * np.bincount(sampling.noise, None, words) / len(
-                sampling.noise
-            )
+            noise = np.bincount(sampling.noise, minlength=words) / len(sampling.noise)
+            in_U = centres + targets * self.programs * noise
         self._cells = (
             2 * sampling.window,
             targets.nodes.shape[1] if isinstance(targets, Tree) else 1 + targets,
